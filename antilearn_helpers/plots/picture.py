@@ -37,12 +37,14 @@ class Picture:
         )
 
     def svg(self) -> str:
-        """The same as an image that stands alone, on white."""
-        size = f'width="{self.width}" height="{self.height + _TITLE_AND_LEGEND}"'
+        """The same as an image that stands alone, on white. Long legends shrink the panels."""
+        height = self.height + _TITLE_AND_LEGEND
+        size = f'width="{self.width}" height="{height}"'
         panels = self.html().replace("<svg ", f"<svg {_SVG} ")
         return (
             f'<svg {_SVG} {size} style="background:white"><style>{escape(CSS)}</style>'
-            f"<foreignObject {size}><div {_XHTML}>{panels}</div></foreignObject></svg>"
+            f'<foreignObject {size}><div {_XHTML} class="al-image" style="height:{height}px">'
+            f"{panels}</div></foreignObject></svg>"
         )
 
 
