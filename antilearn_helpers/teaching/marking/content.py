@@ -45,7 +45,7 @@ def answer(class_work: ClassWork, work: Work, name: str) -> Json:
 
 
 def elsewhere(class_work: ClassWork, work: Work) -> Json:
-    """The student's own cells, their files, and all their answers."""
+    """The student's own cells, their files, the given cells' pictures, and all their answers."""
     cells = pages.graded_cells(class_work.course, class_work.master.id, work.submitter)
     known = {cell["source"].strip() for cell in cells}
     files, room = [], MAX_FILE_MB * 2**20
@@ -60,6 +60,7 @@ def elsewhere(class_work: ClassWork, work: Work) -> Json:
         own=_own(cells),
         files=files,
         most=MAX_FILE_MB,
+        drawn=[cell for cell in cells if _is_given_picture(cell)],
         answers=[(titles[name], c) for name, c in pages.by_name(cells).items() if name in titles],
     )
     return {"html": html}
@@ -67,6 +68,11 @@ def elsewhere(class_work: ClassWork, work: Work) -> Json:
 
 def _own(cells: list[Node]) -> list[Node]:
     return [cell for cell in cells if not grading(cell) and cell["source"].strip()]
+
+
+def _is_given_picture(cell: Node) -> bool:
+    is_given = bool(grading(cell)) and not grading(cell)["solution"]
+    return is_given and any(markup.picture(out.get("data", {})) for out in cell.get("outputs", []))
 
 
 def _files(class_work: ClassWork, work: Work) -> dict[str, Path]:

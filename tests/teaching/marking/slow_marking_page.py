@@ -59,7 +59,8 @@ def test_a_class_is_marked_in_five_keys_a_student_with_itemised_feedback(ta, ope
         assert page.locator(".injected").count() == 0
         go_to(page, "YOUR ANSWER HERE")
         expect(page.locator("#elsewhere")).to_contain_text("My answer is in the scan.")
-        assert page.locator("#elsewhere img").evaluate(WIDTH) > 0
+        photo, drawn = page.locator("#elsewhere img").all()
+        assert photo.evaluate(WIDTH) > 0 and drawn.evaluate(WIDTH) > 0
         assert page.locator("#elsewhere iframe").count() == 1  # The PDF, but not the web page.
     assert max(presses) <= 5
     assert sorted(mark.score for mark in marks(ta).values()) == sorted(scores)

@@ -128,6 +128,12 @@ def test_ticks_make_the_score_and_the_feedback(ta):
     assert not [item for item in (first, second, third) if item.criterion in page.text]
 
 
+def test_a_marker_can_see_the_picture_that_the_answers_drew(ta):
+    page = Page(ta)
+    (picture,) = read(page.ask("elsewhere", work=page.works["s1"])["html"]).select("img")
+    assert b"A bias hides anti-learning" in urlopen(picture["src"]).read()
+
+
 def test_a_score_changed_in_formgrader_leaves_no_ticks_even_if_it_is_changed_back(ta):
     page = Page(ta)
     score = page.give("s1", {1})["mark"]["score"]

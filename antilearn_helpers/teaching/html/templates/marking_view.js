@@ -86,7 +86,7 @@ function drawAnswer(answer) {
   if (answer.files) extras.push(counted(answer.files, "file"));
   $("#elsewhere span").textContent = extras.length
     ? `Also handed in: ${extras.join(" and ")}`
-    : "Their other answers";
+    : "Their pictures and other answers";
   $("#elsewhere").classList.toggle("has-more", extras.length > 0);
   showElsewhere(answer.isBlank);
   say("#refusal", "");
