@@ -85,6 +85,16 @@ def picture(bundle: Mapping[str, str]) -> str | None:
     return None
 
 
+def description(bundle: Mapping[str, str]) -> str:
+    """The alt text of a cell's picture: the label that an SVG gives itself, if it has one.
+
+    >>> description({"image/svg+xml": '<svg aria-label="x &lt; 1"/>'})
+    'x < 1'
+    """
+    label = re.search(r' aria-label="([^"]+)"', "".join(bundle.get("image/svg+xml", "")))
+    return html.unescape(label[1]) if label else "The picture that this cell drew"
+
+
 @lru_cache(maxsize=512)
 def _typeset(text: str, pictures: tuple[tuple[str, str | None], ...], trusted: bool) -> Markup:
     return Markup(_parser(trusted).render(text, {"pictures": dict(pictures)}))

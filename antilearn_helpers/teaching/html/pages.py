@@ -100,6 +100,7 @@ def _environment() -> Environment:
         code=markup.code,
         plain=markup.plain,
         picture=markup.picture,
+        description=markup.description,
         moment=times.show,
         number=lambda value: f"{round(value, 2):g}",
     )

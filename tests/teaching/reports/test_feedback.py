@@ -53,6 +53,7 @@ def test_a_page_shows_the_picture_that_the_answers_draw(graded):
     picture = page_of(graded, "student01").select_one(".output img")
     drawing = ElementTree.fromstring(urlopen(picture["src"]).read())
     assert "A bias hides anti-learning" in "".join(drawing.itertext())
+    assert picture["alt"] == "Balanced accuracy and AROC against the bias added to the scores."
 
 
 def test_a_page_explains_every_point(graded):
