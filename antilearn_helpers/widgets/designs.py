@@ -26,7 +26,7 @@ def steer_the_trial() -> Explorer:
         arm_differences(X, y, ax=left)
         left.set(title=f"Trial {trial}: AROC {area:.2f}")
         score_curves(levels, {f"mean of {areas.shape[1]} trials": means}, at=strictness, ax=right)
-        right.set(xlabel="% of patients steered", title="The better the balance, the lower")
+        right.set(xlabel="% of patients steered", title="Better balance, lower AROC")
         return (
             f"With {strictness}% of the patients steered, the arms of trial {trial} differ by at "
             f"most {np.abs(y @ X).max()} on a factor, and its AROC is {area:.2f}. The mean over "

@@ -1,3 +1,5 @@
+from importlib.resources import files
+
 import numpy as np
 import pytest
 
@@ -45,6 +47,11 @@ def test_a_quiz_takes_markdown_but_not_html():
     assert "Is <em>a</em> &lt;b?" in page
     assert "<code>x</code>" in page
     assert "<script>" not in page
+
+
+def test_no_quiz_holds_latex_whose_backslashes_markdown_would_take():
+    lessons = (files("antilearn_helpers.widgets") / "questions").iterdir()
+    assert [path.name for path in lessons if "$" in path.read_text("utf-8")] == []
 
 
 def test_a_lesson_without_a_quiz_is_refused_by_name():
