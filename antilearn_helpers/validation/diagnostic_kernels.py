@@ -41,7 +41,8 @@ def diagnostic_ridges(table: Table) -> Iterator[dict[str, Ridge]]:
     yield _ridges(table.points, "linear", "local")
     lowest, highest = table.points.min(axis=0), table.points.max(axis=0)
     varies, units = lowest < highest, table.units()
-    standardised = table.points.compress(varies, axis=1) / units[varies]
+    standardised = table.points.compress(varies, axis=1)
+    standardised /= units[varies]
     if units[varies].max() > _UNLIKE_UNITS * units[varies].min():
         yield _ridges(standardised, "standardised linear", "standardised local")
     # A column of two values has the same shape as its ranks.
@@ -107,8 +108,14 @@ def _ranks(points: np.ndarray) -> np.ndarray:
     array([[2.5, 2.5, 1. ],
            [1. , 3. , 2. ]])
     """
-    ranks = np.array(points, dtype=float, order="F")
-    for column in ranks.T:
-        _, level, counts = np.unique(column, return_inverse=True, return_counts=True)
-        column[:] = (counts.cumsum() - (counts - 1) / 2)[level]
-    return ranks
+    n, ranks = len(points), np.empty(points.shape[::-1])
+    places = np.tile(np.arange(n), ROWS_AT_ONCE)
+    for columns in gen_batches(len(ranks), ROWS_AT_ONCE):
+        values = points.T[columns].copy()
+        order = (values.argsort(axis=1) + np.arange(0, values.size, n)[:, None]).ravel()
+        steps = np.diff(values.take(order).reshape(values.shape), axis=1, prepend=-np.inf)
+        first = np.flatnonzero(steps > 0)  # Where each run of equal values starts.
+        counts = np.diff(first, append=values.size)
+        middles = places.take(first) + (counts + 1) / 2
+        ranks[columns].ravel()[order] = np.repeat(middles, counts)
+    return ranks.T

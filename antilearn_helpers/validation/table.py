@@ -9,6 +9,7 @@ from scipy.sparse import csr_array, issparse
 from sklearn.impute import SimpleImputer
 from sklearn.preprocessing import OneHotEncoder, maxabs_scale
 from sklearn.utils import _safe_indexing
+from sklearn.utils.extmath import row_norms
 
 from antilearn_helpers.inputs import as_matrix, check_size
 
@@ -39,7 +40,9 @@ class Table:
     def units(self) -> np.ndarray:
         """What :meth:`standardised` divides each column by."""
         sizes = np.abs(self.points).max(axis=0).clip(min=1e-300)
-        spreads = (self.points / sizes).std(axis=0)
+        centred = self.points / sizes
+        centred -= centred.mean(axis=0)
+        spreads = row_norms(centred.T) / len(centred) ** 0.5
         return np.where(self.measured & (spreads > 1e-13), spreads * sizes, 1)
 
 
@@ -130,7 +133,7 @@ def _columns(X: Any) -> list[_Column]:
     names = [repr(str(name)) for name in X.columns] if is_frame else range(X.shape[1])
     types = X.dtypes if is_frame else [X.dtype]
     if all(isinstance(dtype, np.dtype) and dtype.kind in "biuf" for dtype in types):
-        values = np.asarray(X, dtype=float).T
+        values = np.asarray(X, dtype=float, order="F").T
         return [_Column(str(name), v) for name, v in zip(names, values, strict=True)]
     return [_read_column(str(name), _safe_indexing(X, j, axis=1)) for j, name in enumerate(names)]
 
