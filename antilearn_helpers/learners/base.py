@@ -2,7 +2,7 @@
 
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, Self, TypeGuard
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -28,8 +28,10 @@ class BinaryClassifier(ClassifierMixin, BaseEstimator):
 
     def _training_set(self, X: ArrayLike, y: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
         """Set ``classes_``, and return the checked points with their labels as -1 and +1."""
-        plain = type(y) is np.ndarray and y.dtype.kind in "biu" and _is_plain(X, y.shape)
-        points, labels = validate_data(self, X, y, dtype=float, skip_check_array=plain)
+        if type(y) is np.ndarray and y.dtype.kind in "biu" and self._is_plain(X, y.shape):
+            points, labels, self.n_features_in_ = X, y, X.shape[1]
+        else:
+            points, labels = validate_data(self, X, y, dtype=float)
         self.classes_ = np.unique(labels)
         if len(self.classes_) > 2:
             check_classification_targets(labels)
@@ -40,7 +42,16 @@ class BinaryClassifier(ClassifierMixin, BaseEstimator):
 
     def _test_set(self, X: ArrayLike) -> np.ndarray:
         check_is_fitted(self)
-        return validate_data(self, X, dtype=float, reset=False, skip_check_array=_is_plain(X))
+        if self._is_plain(X) and X.shape[1] == self.n_features_in_:
+            return X
+        return validate_data(self, X, dtype=float, reset=False)
+
+    def _is_plain(self, X: Any, rows: tuple[int, ...] | None = None) -> TypeGuard[np.ndarray]:
+        """Whether ``X`` can skip scikit-learn's checks, which take longer than a small fit does."""
+        if type(X) is not np.ndarray or X.ndim != 2 or X.dtype != float or not X.size:
+            return False
+        named = hasattr(self, "feature_names_in_")
+        return not named and rows in (None, X.shape[:1]) and bool(np.isfinite(X).all())
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -155,13 +166,6 @@ class KernelMachine(KernelClassifier):
         """For the linear kernel: w = Σ yᵢ αᵢ xᵢ, and the size of the terms in that sum."""
         weights = (self.y_fit_ * self.alpha_) @ self.X_fit_
         return weights, float(np.linalg.norm(self.alpha_ * row_norms(self.X_fit_)))
-
-
-def _is_plain(X: Any, rows: tuple[int, ...] | None = None) -> bool:
-    """Whether ``X`` can skip scikit-learn's checks, which take longer than a small fit does."""
-    if type(X) is not np.ndarray or X.ndim != 2 or X.dtype != float or not X.size:
-        return False
-    return rows in (None, X.shape[:1]) and bool(np.isfinite(X).all())
 
 
 def already_checked() -> AbstractContextManager:

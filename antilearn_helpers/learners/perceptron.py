@@ -1,10 +1,13 @@
 """The kernel perceptron, and the voted perceptron of Freund and Schapire (1999)."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
+from math import frexp
 
 import numpy as np
+from scipy.linalg.blas import daxpy
 from sklearn.linear_model import SGDClassifier
 from sklearn.utils.extmath import row_norms
 from sklearn.utils.validation import check_is_fitted
@@ -15,9 +18,10 @@ from antilearn_helpers.learners.base import KernelClassifier, KernelMachine, alr
 #: The weights w and the bias b of a linear classifier.
 Separator = tuple[np.ndarray, float]
 
-# Costs, in entries of X that scikit-learn's compiled loop reads in the same time: of its step to
-# the next row, of a mistake handled in Python, and of a run that is long enough to repay its start.
-_ROW_COST, _MISTAKE_COST, _RUN_COST = 10, 4000, 2_000_000
+# A product with fewer entries than this takes numpy less time than the call does.
+_LEAST_BLOCK = 4000
+# Many mistakes are quickest on the Gram matrix up to this many rows, and rows for each column.
+_GRAM_ROWS, _GRAM_SHAPE = 1500, 3
 
 
 @dataclass(eq=False, repr=False)
@@ -53,84 +57,83 @@ class _Perceptron(KernelClassifier):
 
 def _rounding(largest: float) -> float:
     """A margin up to this counts as 0. It is a power of two, so dividing by it loses nothing."""
-    return 2.0 ** (np.frexp(max(largest, 1e-200))[1] - 40)
+    return 2.0 ** (frexp(max(largest, 1e-200))[1] - 40)
 
 
 def _steps_by_gram(K: np.ndarray, y: np.ndarray, bias: bool, epochs: int) -> Iterator[int]:
     """The step of each mistake. It keeps every point's margin up to date."""
-    updates = (K + bias) * y * y[:, None]
-    rounding, margins = _rounding(np.abs(K).max()), np.zeros(y.size)
-    for epoch in range(epochs):
+    signs, updates = y.astype(float), np.add(K, bias, order="C")
+    updates *= signs
+    updates *= signs[:, None]
+    rounding, margins, rows = _rounding(max(K.max(), -K.min())), np.zeros(y.size), list(updates)
+    for first_step in range(0, epochs * y.size, y.size):
         if margins.min() > rounding:
             return
-        for i in range(y.size):
-            if margins[i] <= rounding:
-                margins += updates[i]
-                yield epoch * y.size + i
+        for i, margin in enumerate(margins.data):
+            if margin <= rounding:
+                daxpy(rows[i], margins)  # In place, and quicker than +=.
+                yield first_step + i
 
 
 def _steps_by_weights(
     X: np.ndarray, y: np.ndarray, bias: bool, epochs: int, radius: float
 ) -> Iterator[int]:
     """The same for the linear kernel. It keeps w, and looks for a mistake a block at a time."""
-    rounding, signs = _rounding(radius**2), y.astype(float)
-    weights, intercept, block = np.zeros(X.shape[1]), 0.0, 8
-    step = last = 0
-    while step < min(last + y.size + 1, epochs * y.size):  # Until all points in a row are right.
-        start = step % y.size
-        rows = slice(start, start + block)
-        wrong = signs[rows] * (X[rows].dot(weights) + intercept) <= rounding
-        clear = int(wrong.argmax())
-        if wrong[clear]:
-            weights += signs[start + clear] * X[start + clear]
-            intercept += signs[start + clear] * bias
-            yield (last := step + clear)
-            step, block = last + 1, 2 * clear + 8
-        else:
-            step, block = step + len(wrong), min(2 * block, y.size)
+    (n, p), rounding = X.shape, np.array(_rounding(radius**2))
+    signed, weights = np.empty((n, p + 1)), np.zeros(p + 1)  # The last weight is the bias.
+    np.multiply(X, y[:, None].astype(float), out=signed[:, :-1])
+    signed[:, -1] = bias * y
+    least = block = 2 + _LEAST_BLOCK // (p + 10)
+    for first_step in range(0, epochs * n, n):
+        row, clean = 0, True
+        while row < n:
+            # Bytes are searched in far less time than an array's methods take to start.
+            clear = (signed[row : row + block].dot(weights) <= rounding).tobytes().find(1)
+            if clear < 0:
+                row, block = row + block, min(2 * block, n)
+                continue
+            daxpy(signed[row + clear], weights)
+            yield first_step + row + clear
+            row, block, clean = row + clear + 1, least + clear // 2, False
+        if clean:
+            return
 
 
-def _while_rare(steps: Iterator[int], n: int, p: int) -> tuple[np.ndarray, bool]:
-    """The steps until mistakes are so common that compiled code is quicker, and if that is all."""
-    found = []
+def _while_rare(steps: Iterator[int], n: int, p: int) -> tuple[np.ndarray, int | None]:
+    """All the steps, or those of the first few passes and the number of those passes.
+
+    Classes that are apart cause ever fewer mistakes, as a rule under √(p t) in t steps. Where
+    there are more, and enough to make compiled code the quicker, the classes probably overlap.
+    """
+    found, allowed = [], 0.0
     for step in steps:
         found.append(step)
-        if len(found) > 15 + p + (step // n + 1) * n * (p + _ROW_COST) / _MISTAKE_COST:
-            return np.array(found), False
-    return np.array(found), True
+        if len(found) > allowed and len(found) > (allowed := 5 + (p * step) ** 0.5 + step / 200):
+            return np.array(found[: bisect_left(found, step - step % n)], int), step // n
+    return np.array(found), None
 
 
-def _compiled_weights(
-    X: np.ndarray, y: np.ndarray, bias: bool, epochs: int, radius: float, guess: Separator
+def _compiled_passes(
+    X: np.ndarray, y: np.ndarray, bias: bool, epochs: int, radius: float, start: Separator
 ) -> Separator:
-    """The w and b that :func:`_steps_by_weights` ends with, by scikit-learn, which keeps no record.
+    """The w and b after more passes from ``start``, by scikit-learn, which keeps no record.
 
     Descent on the hinge loss updates at a margin of 1 or less, so in units of the rounding it is
     this perceptron. It cannot stop at a pass without mistakes, but further passes change nothing.
-    So it goes in runs, which are long if many points are wrong, at first under the ``guess``.
     """
-    (n, p), rounding = X.shape, _rounding(radius**2)
+    rounding = _rounding(radius**2)
     descent = SGDClassifier(
         penalty=None,
         fit_intercept=bias,
+        max_iter=epochs,
         tol=None,
         shuffle=False,
         learning_rate="constant",
         eta0=1 / rounding,
-        warm_start=True,
     )
-    done, (weights, intercept) = 0, guess
-    while done < epochs:
-        wrong = np.count_nonzero(y * (X @ weights + intercept) <= rounding)
-        if done and not wrong:
-            break
-        passes = max(done, 4 * wrong // p, _RUN_COST // (n * (p + _ROW_COST)), 1)
-        descent.max_iter = min(passes, epochs - done)
-        with already_checked():
-            descent.fit(X, y)
-        weights, intercept = rounding * descent.coef_[0], float(rounding * descent.intercept_[0])
-        done += descent.max_iter
-    return weights, intercept
+    with already_checked():
+        descent.fit(X, y, start[0] / rounding, start[1] / rounding)
+    return rounding * descent.coef_[0], float(rounding * descent.intercept_[0])
 
 
 class KernelPerceptron(_Perceptron, KernelMachine):
@@ -166,14 +169,17 @@ class KernelPerceptron(_Perceptron, KernelMachine):
         if not callable(self._steps):
             self.intercept_ = float(self.fit_intercept * (self.alpha_ @ y))
             return
-        steps, finished = _while_rare(self._steps(), *X.shape)
-        coefficients = y * np.bincount(steps % y.size, minlength=y.size).astype(float)
-        found = coefficients @ X, float(self.fit_intercept * coefficients.sum())
-        if finished:
+        (n, p), bias = X.shape, self.fit_intercept
+        steps, passes = _while_rare(self._steps(), n, p)
+        if passes is not None and n <= min(_GRAM_ROWS, _GRAM_SHAPE * p):
+            steps = np.fromiter(_steps_by_gram(X @ X.T, y, bias, self.max_epochs), int)
+            passes = None
+        coefficients = y * np.bincount(steps % n, minlength=n).astype(float)
+        found = coefficients @ X, float(bias * coefficients.sum())
+        if passes is None:
             self._steps = steps
         else:
-            options = self.fit_intercept, self.max_epochs, self._radius
-            found = _compiled_weights(self.X_fit_, y, *options, found)
+            found = _compiled_passes(X, y, bias, self.max_epochs - passes, self._radius, found)
         self._weights, self.intercept_ = found
 
     def _weight_vector(self) -> tuple[np.ndarray, float]:

@@ -190,15 +190,12 @@ def plain_perceptron(X, y, epochs, bias):
 
 @pytest.mark.parametrize("overlap", [0, 3])
 @pytest.mark.parametrize(("bias", "unit"), [(True, 1), (False, 0.1), (False, 1e-30)])
-@pytest.mark.parametrize("run_cost", [1, 10**6], ids=["short runs", "one run"])
-def test_the_perceptron_and_its_records_equal_the_plain_loop(
-    overlap, bias, unit, run_cost, monkeypatch
-):
-    monkeypatch.setattr("antilearn_helpers.learners.perceptron._RUN_COST", run_cost)
+def test_the_perceptron_and_its_records_equal_the_plain_loop(overlap, bias, unit):
     rng, model = np.random.default_rng(0), learners.KernelPerceptron(fit_intercept=bias)
-    for n in 8, 150:  # Whole numbers give margins of exactly 0, and tenths round them.
-        X = 2 * rng.integers(-3, 4, (n, 3)) + 1
-        y = np.where(X @ [5, -3, 1] + overlap * rng.normal(0, 5, n) > 0, 1, -1)
+    # These end on w, on the Gram matrix, and in compiled code from the first pass or a later one.
+    for n, p in (8, 3), (150, 3), (60, 10), (60, 25):
+        X = 2 * rng.integers(-3, 4, (n, p)) + 1  # Margins can be exactly 0, and tenths round them.
+        y = np.where(X[:, :3] @ [5, -3, 1] + overlap * rng.normal(0, 5 * p / 3, n) > 0, 1, -1)
         mistakes, epochs, w, b = plain_perceptron(X, y, 60, bias)
         points = unit * X.astype(float)
         model.set_params(max_epochs=60).fit(points, y)
