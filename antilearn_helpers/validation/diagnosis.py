@@ -1,6 +1,6 @@
 """Is a score below chance real anti-learning, a study's design, pooling, or luck?"""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from html import escape
 from math import comb, prod
 from typing import Any, Literal
@@ -13,6 +13,7 @@ from antilearn_helpers.inputs import Seed, as_groups, as_signs
 from antilearn_helpers.validation import explanation as words
 from antilearn_helpers.validation.design import (
     find_duplicates,
+    find_named_sets,
     find_twins,
     label_copies,
     partner_closeness,
@@ -136,12 +137,12 @@ def diagnose(
     numbers = None if groups is None else as_groups(groups, len(signs))
     reruns = None if rerandomisations is None else _as_labellings(rerandomisations, y)
 
-    table = read_table(X)
+    table = read_table(X, grouped=groups is not None)
     duplicates = find_duplicates(table.points, signs)
     kept = np.delete(np.arange(len(signs)), list(duplicates))
     check_class_sizes(signs[kept])
     study = _Study(
-        replace(table, points=table.points[kept]),
+        table.take(kept),
         signs[kept],
         None if numbers is None else np.unique(numbers[kept], return_inverse=True)[1],
         None if reruns is None else reruns[:, kept],
@@ -201,7 +202,7 @@ def _judge(
     if p_value <= LEVEL:
         if marks := _marks_of_matching(study, random, suspected=True):
             return result("matched design", kernel, marks)
-        causes = words.causes_of_balance(ungrouped, rerandomised)
+        causes = words.causes_of_balance(ungrouped, rerandomised, p_value)
         return result("anti-learning", kernel, words.balance(found) + opposite, *causes)
 
     # The strictest test found nothing. A design may still explain a low score among the rows.
@@ -250,8 +251,9 @@ def _marks_of_matching(
     if twins := find_twins(study.table, study.y, random, suspected=suspected):
         return words.twins(twins)
     if study.groups is None:
-        return None
-    closeness = partner_closeness(study.table, study.y, study.groups, random)
+        name = find_named_sets(study.table, study.y, random) if suspected else None
+        return name and words.named_sets(name)
+    closeness = partner_closeness(study.table, study.y, study.groups, random, suspected=suspected)
     return None if closeness is None else words.partners(closeness)
 
 

@@ -1,7 +1,7 @@
 """The measurements behind a diagnosis: ridge on a few kernels, validated in every way at once."""
 
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import combinations, islice, starmap
 
 import numpy as np
@@ -83,7 +83,7 @@ def gather(
     group_folds = [] if groups is None else _group_folds(y, groups, random)
 
     # Pairs are sampled among neighbours in the shuffled order, which keeps them in the cache.
-    table = replace(table, points=table.points[shuffled_rows])
+    table = table.take(shuffled_rows)
     y, free = y[shuffled_rows], free.take(shuffled_rows, axis=1)
     tied = None if tied is None else tied.take(shuffled_rows, axis=1)
     places = shuffled_rows.argsort()

@@ -1,17 +1,25 @@
 """The sentences of a diagnosis, written for the person who owns the data."""
 
 import numpy as np
+from scipy.stats import t as student_t
 
 from antilearn_helpers.validation.design import Twins
 from antilearn_helpers.validation.evidence import Evidence
 from antilearn_helpers.validation.own_model import ModelEvidence
 from antilearn_helpers.validation.permutation import PermutationTest
-from antilearn_helpers.validation.table import listed
+from antilearn_helpers.validation.table import listed, named_columns
 
 _EQUAL = 1e-6
+# At this p-value or below, luck is not offered as a cause.
+_FAR_FETCHED = 0.005
 COMBINED_GROUPS = (
     "A group is a combination of the grouping columns: rows that share only some of them count as "
     "unrelated."
+)
+_UNLIKE_FOLDS = (
+    "Your folds lower the score: their test rows differ from their training rows, as when sorted "
+    "rows are not shuffled. If neighbouring rows belong together, as in time, yours is the fairer "
+    "score."
 )
 _NOT_FOR_NEW_ROWS = "New rows will not come balanced against these, so do not invert the model."
 
@@ -51,7 +59,7 @@ def leaks(ungrouped: bool, label_copies: list[str]) -> str:
     if ungrouped:
         text += " So can repeated measurements: if there are any, pass groups."
     if label_copies:
-        text += f" The label can be read straight from column {listed(label_copies)}."
+        text += f" The label can be read straight from {named_columns(label_copies)}."
     return text
 
 
@@ -74,23 +82,27 @@ def balance(found: Evidence) -> str:
     )
 
 
-def causes_of_balance(ungrouped: bool, rerandomised: bool) -> list[str]:
+def causes_of_balance(ungrouped: bool, rerandomised: bool, p_value: float) -> list[str]:
     remedies = [
         *["If you can run the allocation again, pass rerandomisations."] * (not rerandomised),
         *["If rows were matched or belong together, pass groups."] * ungrouped,
     ]
     design = (
-        "Usually a person did the balancing. Were the classes allocated by minimisation, in blocks "
-        "or in a factorial design? Were they matched, on a propensity score or otherwise? Is each "
-        "row a cell of a table of counts? Were the columns centred or corrected within batches "
-        "whose class mix differs? That last step does it without seeing a label: go back to the "
-        "raw values."
+        "Were the classes allocated by minimisation, in blocks or in a factorial design? Were they "
+        "matched, on a propensity score or otherwise? Is each row a cell of a table of counts? "
+        "Were the columns centred or corrected within batches whose class mix differs? That last "
+        "step does it without seeing a label: go back to the raw values."
     )
     nature = (
         "X and y cannot tell these causes from a natural one, such as classmates that compete. "
         "Invert a model only once you have ruled them out, and only for more rows of this same "
         "sample: the effect need not carry over to an independent one."
     )
+    if p_value > _FAR_FETCHED:
+        odds = f"unrelated labels give a result this extreme in about 1 table in {1 / p_value:.0f}"
+        design = f"It may be luck: {odds}. If not, a person probably did the balancing. {design}"
+    else:
+        design = f"Usually a person did the balancing. {design}"
     return [" ".join([design, *remedies]), nature]
 
 
@@ -112,6 +124,14 @@ def twins(found: Twins) -> str:
         "training, with "
         f"the other label. {_NOT_FOR_NEW_ROWS} Hold twins out together, and expand a table of "
         "counts to one row a case."
+    )
+
+
+def named_sets(name: str) -> str:
+    return (
+        f"Rows that share a value of column {name} are split between the classes far more evenly "
+        "than chance allows, as matched sets are. A held-out row leaves its partners in training, "
+        f"with the other label. {_NOT_FOR_NEW_ROWS} Pass column {name} as groups."
     )
 
 
@@ -211,6 +231,10 @@ def _own_cause(model: ModelEvidence, verdict: str) -> str:
         )
     if lowest >= 0.5 and model.grouped is not None and model.grouped < lowest - 0.1:
         return "That is not below chance, but it flatters the model: your folds split the groups."
+    # Leave-pair-out splits groups, so it is no yardstick where they matter.
+    fair = min(model.pairs, 1 if model.grouped is None else model.grouped)
+    if 0.5 <= lowest < fair - 0.15:
+        return f"That is not below chance, but it is far below leave-pair-out. {_UNLIKE_FOLDS}"
     if 0.5 <= lowest < 0.6:
         return "That is not below chance."
     if lowest >= 0.5:
@@ -225,20 +249,25 @@ def _own_cause(model: ModelEvidence, verdict: str) -> str:
         )
     if verdict in ("anti-learning", "matched design"):
         return "The low score is not peculiar to your model."
-    if model.shuffled.size and model.pooled >= model.shuffled.min():
+    if model.pooled >= _lowest_by_luck(model.shuffled):
         return "Shuffled labels can score as low, so luck is enough to explain it."
-    # Leave-pair-out splits groups, so it is no yardstick where they matter.
-    if min(model.pairs, 1 if model.grouped is None else model.grouped) > 0.5:
-        return (
-            "The low score goes under leave-pair-out, so your folds cause it: their test rows "
-            "differ from their training rows, as when sorted rows are not shuffled."
-        )
+    if fair > 0.5:
+        return f"The low score goes under leave-pair-out. {_UNLIKE_FOLDS}"
     if model.grouped is not None and model.pairs < 0.5 <= model.grouped:
         return "The low score goes when groups are kept whole, so splitting them causes it."
     return (
-        "No shuffle scored as low, yet ridge does not anti-learn here. Run permutation_test on "
-        "your model, and check that it weighs the classes equally."
+        f"None of the {model.shuffled.size} shuffles scored as low, yet the data do not pass the "
+        "test for anti-learning. Run permutation_test on your model, and check that it weighs the "
+        "classes equally."
     )
+
+
+def _lowest_by_luck(shuffled: np.ndarray) -> float:
+    """The lower end of a 95% prediction interval: a few shuffles do not show their full range."""
+    if (n := shuffled.size) < 2:
+        return np.inf
+    reach = student_t.ppf(0.975, n - 1) * shuffled.std(ddof=1) * np.sqrt(1 + 1 / n)
+    return float(min(shuffled.min(), shuffled.mean() - reach))
 
 
 def _against(test: PermutationTest, null: str = "shuffles") -> str:

@@ -1,5 +1,6 @@
 """Each cause of a misleading score, simulated with a known truth, and how often it is named."""
 
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -20,7 +21,10 @@ from antilearn_helpers import datasets
 from antilearn_helpers.generators import make_centred_batches, make_propensity_pairs, minimise
 from antilearn_helpers.learners import KernelRidgeClassifier
 from antilearn_helpers.metrics import aroc
-from antilearn_helpers.validation import diagnose
+from antilearn_helpers.validation import ModelEvidence, diagnose
+from antilearn_helpers.validation.design import find_duplicates
+from antilearn_helpers.validation.explanation import own_model
+from antilearn_helpers.validation.table import read_table
 
 
 def ten(study):
@@ -57,6 +61,25 @@ def test_pairs_made_at_random_are_not():
     assert count(results, "matched design") == 0
 
 
+def test_small_clusters_whose_labels_fall_freely_are_not():
+    def study(random):
+        family = np.arange(60) // 3
+        X = random.normal(size=(60, 10)) + random.normal(size=(20, 10))[family]
+        return X, random.permutation(alternating(60)), {"groups": family}
+
+    assert count(ten(study), "matched design", "propensity") == 0
+
+
+@pytest.mark.parametrize("name", ["pair_id", "stratum"])
+def test_matched_sets_that_a_column_names_are_a_matched_design(name):
+    def study(random):
+        pair = np.arange(80) // 2
+        X = pd.DataFrame(random.normal(size=(40, 5))[pair] + random.normal(0, 0.3, (80, 5)))
+        return X.assign(**{name: pair}), alternating(80)
+
+    assert count(ten(study), "matched design", f"Pass column {name!r} as groups") == 10
+
+
 def test_a_table_of_counts_is_a_matched_design():
     cells = pd.DataFrame(product("ABCD", "fm", ["child", "adult"], ["no", "yes"]))
     results = ten(lambda r: (cells[[0, 1, 2]].assign(count=r.geometric(0.02, 32)), cells[3]))
@@ -90,6 +113,14 @@ def test_minimisation_and_batch_centring_are_named_before_nature():
         assert len(low) >= 6
         assert count(low, "anti-learning", "better balanced than chance allows") == len(low)
         assert all(r.explanation.index(cause) < r.explanation.index("natural") for r in low)
+
+
+def test_luck_is_named_among_the_causes_unless_it_is_far_fetched():
+    low = [r for r in ten(lambda r: make_centred_batches(random_state=r)) if r.p_value <= 0.05]
+    assert {r.p_value > 0.005 for r in low} == {True, False}
+    for result in low:
+        odds = f"1 table in {1 / result.p_value:.0f}."
+        assert (odds in result.explanation) == (result.p_value > 0.005)
 
 
 def test_against_its_own_rerandomisations_a_trial_is_a_matched_design():
@@ -139,6 +170,20 @@ def test_natural_repeats_are_not_duplicates_even_when_their_labels_agree(draw):
         X = draw(np.random.default_rng(seed))
         result = diagnose(X, X[:, 0] > X[:, 0].mean(), random_state=0)
         assert (result.verdict, result.duplicates) == ("learning", {})
+
+
+def test_a_coincidence_is_no_duplicate_but_one_whole_row_is():
+    def with_gaps(random):
+        X = random.normal(size=(30, 3))
+        return np.where(random.random(X.shape) < 0.3, np.nan, X)
+
+    def duplicates(draw):
+        tables = (draw(np.random.default_rng(seed)) for seed in range(300))
+        return [find_duplicates(read_table(X).points, np.ones(30)) for X in tables]
+
+    assert sum(map(bool, duplicates(lambda r: r.normal(size=(30, 1)).round(2)))) <= 2
+    assert sum(map(bool, duplicates(with_gaps))) <= 2
+    assert duplicates(lambda r: r.normal(size=(29, 5)).round(1)[np.r_[:29, 3]]) == [{29: 3}] * 300
 
 
 def test_a_marker_shows_beside_columns_in_larger_units():
@@ -227,6 +272,18 @@ def test_repeated_measurements_explain_a_high_score_and_not_a_low_one(cv, blame)
     X = random.normal(size=(16, 3))[subject] + random.normal(0, 0.05, (48, 3))
     options = {"estimator": KNeighborsClassifier(1), "cv": cv, "random_state": 0}
     assert blame in diagnose(X, subject % 2, groups=subject, **options).explanation
+
+
+def test_a_few_shuffles_that_score_higher_do_not_rule_out_luck():
+    model = ModelEvidence(0.3, np.nan, 0.8, 0.32, np.array([0.35, 0.5, 0.62, 0.41]), None)
+    assert "luck is enough" in own_model(model, "no evidence")[1]
+    surer = replace(model, shuffled=np.linspace(0.45, 0.55, 20))
+    assert "None of the 20 shuffles" in own_model(surer, "no evidence")[1]
+
+
+def test_folds_of_sorted_rows_are_blamed_for_a_score_that_is_poor_but_above_chance():
+    model = ModelEvidence(0.57, 0.57, 0.95, 0.89, np.linspace(0.4, 0.6, 20), None)
+    assert "sorted rows" in own_model(model, "learning")[1]
 
 
 def test_folds_without_a_model_and_a_model_without_features_are_refused():

@@ -65,6 +65,8 @@ def test_a_sparse_matrix_gives_what_its_dense_form_gives(monkeypatch):
         ("n", np.delete(np.arange(1001, 1043), [3, 7])),
         ("code", [f"P{i}" for i in range(40)]),
         ("PatientID", np.arange(40) // 2 * 7),
+        *((name, np.arange(40) ** 2) for name in ("idno", "ID_No", "Patient no.", "index")),
+        ("time", [f"{i // 4}:{i % 4 * 15:02}" for i in np.r_[:38, 0, 1]]),
     ],
 )
 def test_an_id_is_named_and_cannot_fake_learning(name, values):
@@ -79,9 +81,45 @@ def test_measurements_are_not_taken_for_ids():
     assert "an id" not in explain(pd.DataFrame({"lipid": whole, "sorted": np.sort(NOISE)}))
 
 
+@pytest.mark.parametrize(
+    ("name", "values"),
+    [
+        ("Index", (3 * MARKER).round()),
+        ("Year", np.arange(1980, 2020)),
+        ("seen", pd.date_range("2020-01-01", periods=40)),
+        ("income", np.arange(40) ** 2),
+    ],
+)
+def test_a_marker_that_is_a_little_like_an_id_stays(name, values):
+    text = explain(pd.DataFrame({name: values, "x": NOISE}))
+    assert text.startswith("Verdict: learning") and "Left out" not in text
+    assert (f"rises from each row to the next: column {name!r}" in text) == (name != "Index")
+
+
+@pytest.mark.parametrize(
+    "spelling", ["%Y-%m-%d", "%Y-%m-%d %H:%M", "%d/%m/%Y", "%m/%d/%y", "%d.%m.%Y", "%d %b %Y"]
+)
+def test_dates_in_text_give_what_dates_give(spelling):
+    days = pd.Series(pd.Timestamp("2020-03-04") + pd.to_timedelta((40 * MARKER).round(), "D"))
+    days[0], days[5] = pd.Timestamp("2020-03-04"), pd.NaT
+    text = explain(days.dt.strftime(spelling).rename("seen"))
+    assert text.split("\n\n")[:2] == explain(days).split("\n\n")[:2]
+    assert f"{days[0].strftime(spelling)!r} as 4 March 2020" in text
+
+
+def test_codes_that_resemble_dates_stay_categories():
+    assert "one-hot encoded" in explain(np.where(Y, "10-20-30", "40-50-60"))
+
+
+def test_nobody_is_told_to_pass_the_groups_that_they_passed():
+    subject = np.arange(40) // 2
+    assert "one group" not in explain(pd.DataFrame({"id": subject, "x": NOISE}), groups=subject)
+
+
 def test_a_copy_of_the_label_is_named():
     frame = pd.DataFrame({"x": NOISE, "outcome": np.where(Y, "ill", "well")})
     assert "read straight from column 'outcome'" in explain(frame)
+    assert "from columns 'ill' and 'outcome'" in explain(frame.assign(ill=Y))
 
 
 def test_the_users_pipeline_gets_the_frame_as_it_is():
