@@ -52,10 +52,10 @@ class Column:
         return bool(distinct and (np.diff(self.values[~self.gaps]) > 0).all())
 
     @property
-    def names_small_sets(self) -> bool:
-        """Whether nearly every row shares its value with a few others, as matched rows do."""
-        n = len(self.values)
-        return len(self.counts) >= n / 6 and self.counts[self.counts > 1].sum() >= 0.9 * n
+    def names_sets(self) -> bool:
+        """Whether nearly every row shares one of many values, as with subjects or matched sets."""
+        counts = self.counts
+        return len(counts) >= 8 and counts[counts > 1].sum() >= 0.9 * len(self.values)
 
     @property
     def is_id(self) -> bool:

@@ -1,7 +1,6 @@
 """Marks that the making of a table leaves on it: duplicates, twins and matched partners."""
 
 from dataclasses import dataclass
-from itertools import islice
 from math import comb
 
 import numpy as np
@@ -9,13 +8,12 @@ from scipy.stats import poisson
 from sklearn.metrics.pairwise import euclidean_distances
 from sklearn.utils.extmath import randomized_svd
 
+from antilearn_helpers.validation.permutation import group_means
 from antilearn_helpers.validation.table import Table, count_levels
 
 # A mark is far beyond chance if none of this many shuffles equals it.
 _N_SHUFFLES = 499
 _MAX_DIRECTIONS = 50
-# Each column that is searched for matched sets is one more chance of a false find.
-_MAX_SET_COLUMNS = 10
 
 
 def find_duplicates(points: np.ndarray, y: np.ndarray) -> dict[int, int]:
@@ -76,9 +74,9 @@ def find_twins(
 def find_named_sets(table: Table, y: np.ndarray, random: np.random.Generator) -> str | None:
     """A column of the table whose values name small sets that are far too evenly split."""
     labellings = _labellings(y, random)
-    for name, values in islice(table.sets.items(), _MAX_SET_COLUMNS):
+    for name, values in table.sets.items():
         _, cell, counts = np.unique(values, return_inverse=True, return_counts=True)
-        if _too_even(_positives(cell, labellings), counts, suspected=True):
+        if counts.mean() <= 6 and _too_even(_positives(cell, labellings), counts, suspected=True):
             return name
     return None
 
@@ -133,6 +131,12 @@ def label_copies(table: Table, y: np.ndarray) -> list[str]:
     same = (table.points == table.points[0]) == (y == y[0])[:, None]
     copies = same.all(axis=0) & (count_levels(table.points) == 2)
     return list(dict.fromkeys(table.sources[copies]))
+
+
+def subject_columns(table: Table, y: np.ndarray) -> list[str]:
+    """The columns whose values name sets of rows, each with one label only."""
+    cells = {name: np.unique(column, return_inverse=True)[1] for name, column in table.sets.items()}
+    return [name for name, cell in cells.items() if (np.abs(group_means(y, cell)) == 1).all()]
 
 
 def _labellings(y: np.ndarray, random: np.random.Generator) -> list[np.ndarray]:

@@ -17,6 +17,7 @@ from antilearn_helpers.validation.design import (
     find_twins,
     label_copies,
     partner_closeness,
+    subject_columns,
 )
 from antilearn_helpers.validation.diagnostic_kernels import RANKED
 from antilearn_helpers.validation.evidence import LEVEL, Evidence, gather, joint_p_values
@@ -194,11 +195,17 @@ def _judge(
         grounds = words.grounds(evidence, kernel, by_rows[kernel], p_tested, rerandomised)
         return verdict, kernel, p_value, [f"{grounds} {meaning}", *more]
 
+    low = [k for k in by_rows if evidence[k].pairs.is_low and evidence[k].pairs.score < 0.5]
+    designed = [
+        k for k in low if by_rows[k] <= LEVEL and _design_scores_as_low(evidence[k], rerandomised)
+    ]
     opposite = words.opposite(evidence, kernel, [k for k, p in tested.items() if p <= LEVEL])
     if p_value <= LEVEL and not found.test.is_low:
         meaning = words.learning(rerandomised) + opposite
-        leaks = words.leaks(ungrouped, label_copies(study.table, study.y))
-        return result("learning", kernel, meaning, leaks, words.skew(evidence))
+        copies = label_copies(study.table, study.y)
+        leaks = words.leaks(ungrouped, copies, subject_columns(study.table, study.y))
+        split = [words.split_groups(k, evidence[k]) for k in designed[:1] if not ungrouped]
+        return result("learning", kernel, meaning, *split, leaks, words.skew(evidence))
     if p_value <= LEVEL:
         if marks := _marks_of_matching(study, random, suspected=True):
             return result("matched design", kernel, marks)
@@ -206,10 +213,8 @@ def _judge(
         return result("anti-learning", kernel, words.balance(found) + opposite, *causes)
 
     # The strictest test found nothing. A design may still explain a low score among the rows.
-    low = [k for k in by_rows if evidence[k].pairs.is_low and evidence[k].pairs.score < 0.5]
-    for k in low:
-        if by_rows[k] <= LEVEL and _design_scores_as_low(evidence[k], rerandomised):
-            return result("matched design", k, words.reproduced(rerandomised))
+    if designed:
+        return result("matched design", designed[0], words.reproduced(rerandomised))
     if low and (marks := _marks_of_matching(study, random, suspected=by_rows[low[0]] <= LEVEL)):
         return result("matched design", low[0], marks)
     if shortage:

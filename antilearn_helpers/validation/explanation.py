@@ -52,12 +52,17 @@ def learning(rerandomised: bool) -> str:
     return "Rows resemble their own class more than the other."
 
 
-def leaks(ungrouped: bool, label_copies: list[str]) -> str:
+def leaks(ungrouped: bool, label_copies: list[str], subjects: list[str]) -> str:
     text = (
         "A step fitted on all the rows, such as feature selection or batch centring, can fake this."
     )
     if ungrouped:
         text += " So can repeated measurements: if there are any, pass groups."
+    if ungrouped and subjects:
+        text += (
+            f" Rows that share a value of {named_columns(subjects)} always have the same label. "
+            "If such a value names a subject, take it out of X and pass it as groups."
+        )
     if label_copies:
         text += f" The label can be read straight from {named_columns(label_copies)}."
     return text
@@ -69,6 +74,14 @@ def opposite(evidence: dict[str, Evidence], kernel: str, significant: list[str])
         if (test := evidence[other].test).is_low != evidence[kernel].test.is_low:
             return f" The {other} kernel finds the opposite: an {_against(test)}."
     return ""
+
+
+def split_groups(kernel: str, found: Evidence) -> str:
+    return (
+        f"Splitting the groups pulls the score below chance: the {kernel} kernel then has an "
+        f"AROC of {found.pairs.score:.2f}. A held-out row leaves its partners in training, with "
+        "the other label, so validate by group."
+    )
 
 
 def balance(found: Evidence) -> str:
@@ -253,7 +266,8 @@ def _own_cause(model: ModelEvidence, verdict: str) -> str:
         return "Shuffled labels can score as low, so luck is enough to explain it."
     if fair > 0.5:
         return f"The low score goes under leave-pair-out. {_UNLIKE_FOLDS}"
-    if model.grouped is not None and model.pairs < 0.5 <= model.grouped:
+    # Keeping the groups whole must take the score two thirds of the way back to chance.
+    if model.grouped is not None and model.pairs < 0.5 and model.grouped > (lowest + 1) / 3:
         return "The low score goes when groups are kept whole, so splitting them causes it."
     return (
         f"None of the {model.shuffled.size} shuffles scored as low, yet the data do not pass the "

@@ -14,6 +14,8 @@ from antilearn_helpers.validation.columns import Column, read_columns
 
 # A sparse matrix with more entries than this, zeros included, is not made dense.
 _MAX_DENSE = 10**7
+# Each column that is searched for sets is one more chance of a false find.
+_MAX_SET_COLUMNS = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,7 +24,7 @@ class Table:
 
     ``sources`` names the user's column behind each column of ``points``. ``measured`` marks
     those that have a unit, unlike the 0 or 1 that stands for a category. ``sets`` holds the
-    user's columns, ids included, that could name matched sets.
+    user's columns, ids included, that could name subjects or matched sets.
     """
 
     points: np.ndarray
@@ -86,12 +88,13 @@ def read_table(X: Any, *, grouped: bool = False) -> Table:
     text = [column for column in used if column.kind == "text"]
     numbers = [column for column in used if column.kind != "text"]
     parts = [read(some) for read, some in ((_fill_gaps, numbers), (_encode, text)) if some]
+    sets = [column for column in columns if column.names_sets][:_MAX_SET_COLUMNS]
     return Table(
         np.hstack([part.points for part in parts]),
         np.concatenate([part.sources for part in parts]),
         np.concatenate([part.measured for part in parts]),
         notes + [note for part in parts for note in part.notes],
-        {column.name: column.values for column in columns if column.names_small_sets},
+        {column.name: column.values for column in sets},
     )
 
 

@@ -286,6 +286,17 @@ def test_folds_of_sorted_rows_are_blamed_for_a_score_that_is_poor_but_above_chan
     assert "sorted rows" in own_model(model, "learning")[1]
 
 
+def test_splitting_pairs_is_blamed_even_where_the_classes_differ():
+    def study(random):
+        pair, y = np.arange(80) // 2, alternating(80)
+        X = random.normal(size=(40, 5))[pair] + random.normal(0, 0.05, (80, 5))
+        return X + 0.1 * y[:, None], y, {"groups": pair}
+
+    assert count(ten(study), "learning", "Splitting the groups pulls the score below chance") >= 9
+    model = ModelEvidence(0.09, 0.11, 1, 0.17, np.linspace(0.4, 0.6, 20), grouped=0.47)
+    assert "groups are kept whole" in own_model(model, "learning")[1]
+
+
 def test_folds_without_a_model_and_a_model_without_features_are_refused():
     with pytest.raises(ValueError, match="pass estimator too"):
         diagnose(np.eye(10), alternating(10), cv=5)

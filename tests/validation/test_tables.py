@@ -116,6 +116,12 @@ def test_nobody_is_told_to_pass_the_groups_that_they_passed():
     assert "one group" not in explain(pd.DataFrame({"id": subject, "x": NOISE}), groups=subject)
 
 
+def test_a_column_that_names_subjects_is_named_whatever_it_is_called():
+    frame = pd.DataFrame({"tree": np.arange(40) // 4 * 3, "week": np.arange(40) % 10, "x": NOISE})
+    assert "share a value of column 'tree' always have the same label" in explain(frame)
+    assert "same label" not in explain(frame.assign(x=MARKER), groups=frame.tree)
+
+
 def test_a_copy_of_the_label_is_named():
     frame = pd.DataFrame({"x": NOISE, "outcome": np.where(Y, "ill", "well")})
     assert "read straight from column 'outcome'" in explain(frame)
