@@ -11,7 +11,7 @@ from antilearn_helpers.generators import make_hadamard
 from antilearn_helpers.inputs import as_numbers, check_counts
 from antilearn_helpers.kernels import abs_power, cross_class_mean, polynomial
 from antilearn_helpers.learners.base import expansion_scores
-from antilearn_helpers.learners.svm import hard_margin
+from antilearn_helpers.learners.margin import hard_margin
 from antilearn_helpers.metrics import aroc, balanced_accuracy
 
 SIGMAS = (0, 0.003, 0.01, 0.03, 0.1, 0.2, 0.3, 0.5, 0.7, 1, 1.5, 2, 3, 5)

@@ -10,6 +10,9 @@ from antilearn_helpers.inputs import as_gram, as_matrix, as_signs, check_counts,
 Phi = Callable[[np.ndarray], np.ndarray]
 Kernel = str | Callable[[np.ndarray, np.ndarray], np.ndarray]
 
+# Temporary arrays with this many entries stay in the processor's cache.
+_IN_CACHE = 2**14
+
 
 def gram(
     X: ArrayLike,
@@ -46,7 +49,11 @@ def gram(
     if kernel == "linear":
         return left @ right.T
     if kernel == "poly":
-        return polynomial(degree, coef0)(gamma * (left @ right.T))
+        K = left @ right.T
+        K *= gamma
+        for rows in np.array_split(K, K.size // _IN_CACHE + 1):
+            rows[:] = polynomial(degree, coef0)(rows)
+        return K
     if kernel == "rbf":
         # Far from the origin, the expansion of ‖x - z‖² would lose its digits.
         centre = right.mean(axis=0)
@@ -90,11 +97,17 @@ def polynomial(degree: int, b: float = 0.0) -> Phi:
     array([-8.,  1.])
     """
     check_counts(degree=degree)
-    # pow() is many times slower on negative numbers, so the sign is put back afterwards.
-    magnitude = abs_power(degree)
-    if degree % 2:
-        return lambda xi: np.copysign(magnitude(xi + b), xi + b)
-    return lambda xi: magnitude(xi + b)
+
+    def phi(xi: np.ndarray) -> np.ndarray:
+        base = np.add(xi, b, dtype=float)
+        power = base.copy()
+        for bit in f"{degree:b}"[1:]:  # Squaring and multiplying is many times quicker than pow().
+            power *= power
+            if bit == "1":
+                power *= base
+        return power
+
+    return phi
 
 
 def gaussian(sigma: float, r2: float = 1.0) -> Phi:

@@ -7,7 +7,7 @@ from ..experiments import entries, noise_curves
 from ..generators import make_hadamard
 from ..kernels import abs_power, cross_class_mean, polynomial
 from ..learners.base import expansion_scores
-from ..learners.svm import hard_margin
+from ..learners.margin import hard_margin
 from ..metrics import aroc, balanced_accuracy
 from ..plots.noise import entry_histogram, noise_figure, score_swarm
 from ..plots.style import MUTED

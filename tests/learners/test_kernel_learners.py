@@ -209,7 +209,12 @@ def test_the_perceptron_and_its_records_equal_the_plain_loop(overlap, bias, unit
 
 @pytest.mark.parametrize(
     ("kernel", "columns", "offset"),
-    [("linear", 3, 0), ("linear", 30, 1e3), ("rbf", 3, 0), ("rbf", 3, 1e4), ("poly", 3, 0)],
+    [
+        *[("linear", columns, 1e3) for columns in (3, 30, 200, 800)],
+        *[(kernel, columns, 0) for kernel in ("rbf", "poly") for columns in (3, 10, 50, 200)],
+        ("rbf", 3, 1e4),
+        ("rbf", 50, 1e4),
+    ],
 )
 def test_the_svm_of_many_rows_with_repeats_equals_scikit_learns(kernel, columns, offset):
     rng = np.random.default_rng(0)
@@ -220,3 +225,19 @@ def test_the_svm_of_many_rows_with_repeats_equals_scikit_learns(kernel, columns,
     model = learners.HardMarginSVM(kernel=kernel).fit(X + offset, y)
     assert model.in_cone_ and abs(model.alpha_ @ y) < 1e-13 * model.alpha_.sum()
     assert model.decision_function(X + offset) == pytest.approx(svc.decision_function(X), abs=1e-3)
+
+
+@pytest.mark.parametrize("columns", [5, 100, 400])
+def test_the_svm_of_a_large_precomputed_kernel_leaves_it_unchanged(columns):
+    X = np.random.default_rng(0).normal(size=(300, columns))
+    K, y = X @ X.T, np.sign(X[:, 0])
+    model = learners.HardMarginSVM(kernel="precomputed").fit(K, y)
+    assert (K == X @ X.T).all()
+    assert model.alpha_ == pytest.approx(learners.HardMarginSVM().fit(X, y).alpha_, rel=1e-4)
+
+
+def test_the_svm_of_many_rows_warns_when_a_point_is_in_both_classes():
+    X = np.random.default_rng(0).normal(size=(250, 20))
+    X[1], y = X[0], np.resize([1, -1], 250)
+    with pytest.warns(ConvergenceWarning, match="No hard margin"):
+        learners.HardMarginSVM(kernel="rbf").fit(X, y)

@@ -9,7 +9,7 @@ from sklearn.metrics.pairwise import euclidean_distances
 from sklearn.svm import SVC
 
 from antilearn_helpers.learners.base import already_checked
-from antilearn_helpers.learners.svm import margin_by_pivoting
+from antilearn_helpers.learners.margin import margin_by_pivoting
 
 # With more rows, libsvm gains more by computing only the kernel values that it needs. Those are
 # cheap if there are few columns.
