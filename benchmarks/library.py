@@ -30,15 +30,15 @@ Call = Callable[[], object]
 rng = np.random.default_rng(0)
 
 #: The rows and columns to train on. As many rows again are scored.
-SHAPES = {"small": (30, 5), "narrow": (3000, 5), "wide": (500, 2000), "large": (10_000, 50)}
+SHAPES = [(30, 5), (3000, 5), (1000, 100), (500, 2000), (2000, 2000), (10_000, 50)]
 BASELINES = """
 Each figure is scikit-learn's time to fit and score, over ours. The scores must be equal, except
 in the starred rows, whose baseline is only the nearest thing that scikit-learn has. `Perceptron`
 has `tol=None`, and `max_iter` set to the passes that ours makes: 100 where the classes overlap.
 `SVC` has C = 1e6 and tol = 1e-6, as ours has, and needs classes that are apart. `MLPClassifier`
-takes the same 20 steps in single precision. Both boosters have 5 rounds. The RBF learners are
-not timed on the large table. `VotedPerceptron`, `TwoSampleRule` and `ParityClassifier` have no
-counterpart, and are timed below."""
+takes the same 20 steps in single precision. Both boosters have 5 rounds. Learners with other
+kernels are not timed on the longest table. `VotedPerceptron`, `TwoSampleRule` and
+`ParityClassifier` have no counterpart, and are timed below."""
 
 
 def cpu_seconds() -> float:
@@ -48,7 +48,7 @@ def cpu_seconds() -> float:
 def milliseconds(*calls: Call, seconds: float = 0.1) -> np.ndarray:
     """Each call's best time. They take turns, for about this many seconds."""
     times: list[np.ndarray] = []
-    while np.sum(times) < (1.0 if len(times) < 2 else seconds):
+    while np.sum(times) < (3.0 if len(times) < 3 else seconds):
         clock = [cpu_seconds()]
         for call in calls:
             call()
@@ -61,10 +61,10 @@ def fit_and_score(model, X, y, Z, method="decision_function") -> np.ndarray:
     return getattr(model.fit(X, y), method)(Z)
 
 
-def two_classes(rows: int, columns: int, *, apart: bool) -> tuple[np.ndarray, ...]:
-    """Points and labels to train on, and points to score. A wide table is always separable."""
+def two_classes(rows: int, columns: int, gap: float | None) -> tuple[np.ndarray, ...]:
+    """Points and labels to train on, and points to score. Without a gap, narrow classes overlap."""
     y, X = rng.choice([-1, 1], 2 * rows), rng.normal(size=(2 * rows, columns))
-    X[:, 0] = y * (np.abs(X[:, 0]) + 0.5) if apart else X[:, 0] + y / 2
+    X[:, 0] = y * (np.abs(X[:, 0]) + gap / 2) if gap else X[:, 0] + y / 2
     return X[:rows], y[:rows], X[rows:]
 
 
@@ -75,16 +75,16 @@ def plain_ridge(X: np.ndarray, y: np.ndarray, Z: np.ndarray) -> np.ndarray:
 
 
 def learner_comparisons(rows: int, columns: int) -> Iterator[tuple[str, Call, Call]]:
-    mixed, apart = (two_classes(rows, columns, apart=apart) for apart in (False, True))
+    mixed, close, apart = (two_classes(rows, columns, gap) for gap in (None, 0.1, 1))
 
     def both(ours, theirs, data=mixed, method="decision_function") -> Iterator[Call]:
         return (partial(fit_and_score, model, *data, method) for model in (ours, theirs))
 
-    for name, data in ("overlapping", mixed), ("apart", apart):
+    for name, data in ("apart", apart), ("close", close), ("overlapping", mixed):
         ours = learners.KernelPerceptron().fit(*data[:2])
         theirs = Perceptron(max_iter=ours.n_epochs_, tol=None, shuffle=False)
         yield f"`KernelPerceptron`, classes {name} | `Perceptron`", *both(ours, theirs, data)
-    svc = partial(SVC, C=1e6, tol=1e-6, gamma="auto")
+    svc = partial(SVC, C=1e6, tol=1e-6, gamma="auto", coef0=1)
     yield "`HardMarginSVM` | `SVC`", *both(learners.HardMarginSVM(), svc(kernel="linear"), apart)
     yield (
         "`KernelRidgeClassifier` | `RidgeClassifier`",
@@ -109,10 +109,9 @@ def learner_comparisons(rows: int, columns: int) -> Iterator[tuple[str, Call, Ca
         *both(learners.ConeBoost(5), AdaBoostClassifier(n_estimators=5)),
     )
     if rows <= 5000:
-        yield (
-            "`HardMarginSVM`, RBF | `SVC`",
-            *both(learners.HardMarginSVM(kernel="rbf"), svc(), apart),
-        )
+        for name, kernel in ("RBF", "rbf"), ("cubic", "poly"):
+            models = learners.HardMarginSVM(kernel=kernel), svc(kernel=kernel)
+            yield f"`HardMarginSVM`, {name} | `SVC`", *both(*models, apart)
         yield (
             "`KernelRidgeClassifier`, RBF | `KernelRidge`, centred",
             partial(fit_and_score, learners.KernelRidgeClassifier(kernel="rbf"), *mixed),
@@ -122,13 +121,13 @@ def learner_comparisons(rows: int, columns: int) -> Iterator[tuple[str, Call, Ca
 
 def compare_learners() -> None:
     ratios: dict[str, list[str]] = {}
-    for shape in SHAPES.values():
+    for shape in SHAPES:
         for name, ours, theirs in learner_comparisons(*shape):
             if not name.endswith("*"):
                 np.testing.assert_allclose(ours(), theirs(), rtol=5e-3, atol=5e-3, err_msg=name)
             fast, plain = milliseconds(ours, theirs, seconds=0.4)
             ratios.setdefault(name, []).append(f"{plain / fast:.2f} ({fast:.1f} ms)")
-    shapes = [f"{name}, {rows:,} x {columns:,}" for name, (rows, columns) in SHAPES.items()]
+    shapes = [f"{rows:,} x {columns:,}" for rows, columns in SHAPES]
     print(f"| learner | baseline | {' | '.join(shapes)} |\n|---|---|{'--:|' * len(shapes)}")
     for name, row in ratios.items():
         print(f"| {name} | {' | '.join(row)} |")

@@ -105,7 +105,8 @@ class MLP(BinaryClassifier):
         d_first, d_second, d_bias = self._layers(gradient)
         decay_first, decay_second, _ = self._layers(decay)
         decay_first[..., :-1] = decay_second[:] = self.alpha / size
-        columns, targets = inputs.mT.copy(), y[:, None].astype(np.float32)
+        columns = inputs.mT.copy() if width < 100 else inputs.mT  # It pays on narrow tables only.
+        targets = y[:, None].astype(np.float32)
         units = np.empty((count, self.hidden, size), dtype=np.float32)
 
         for step in range(1, self.steps + 1):
@@ -128,4 +129,4 @@ class MLP(BinaryClassifier):
 
 
 def _with_ones(X: np.ndarray) -> np.ndarray:
-    return np.ascontiguousarray(np.column_stack([X, np.ones(len(X))]), dtype=np.float32)
+    return np.ascontiguousarray(np.hstack([X, np.ones((len(X), 1))], dtype=np.float32))
