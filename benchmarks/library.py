@@ -75,7 +75,7 @@ def plain_ridge(X: np.ndarray, y: np.ndarray, Z: np.ndarray) -> np.ndarray:
 
 
 def learner_comparisons(rows: int, columns: int) -> Iterator[tuple[str, Call, Call]]:
-    mixed, close, apart = (two_classes(rows, columns, gap) for gap in (None, 0.1, 1))
+    mixed, close, apart = (two_classes(rows, columns, gap) for gap in (None, 0.02, 1))
 
     def both(ours, theirs, data=mixed, method="decision_function") -> Iterator[Call]:
         return (partial(fit_and_score, model, *data, method) for model in (ours, theirs))
