@@ -49,10 +49,9 @@ def gram(
     if kernel == "linear":
         return left @ right.T
     if kernel == "poly":
-        K = left @ right.T
-        K *= gamma
+        phi, K = polynomial(degree, coef0), left @ right.T
         for rows in np.array_split(K, K.size // _IN_CACHE + 1):
-            rows[:] = polynomial(degree, coef0)(rows)
+            rows[:] = phi(gamma * rows)
         return K
     if kernel == "rbf":
         # Far from the origin, the expansion of ‖x - z‖² would lose its digits.

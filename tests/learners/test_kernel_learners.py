@@ -210,6 +210,7 @@ def test_the_perceptron_and_its_records_equal_the_plain_loop(overlap, bias, unit
 @pytest.mark.parametrize(
     ("kernel", "columns", "offset"),
     [
+        ("linear", 3, 0),
         *[("linear", columns, 1e3) for columns in (3, 30, 200, 800)],
         *[(kernel, columns, 0) for kernel in ("rbf", "poly") for columns in (3, 10, 50, 200)],
         ("rbf", 3, 1e4),
